@@ -112,9 +112,9 @@ public final class CachedModel implements ModelWrapper {
     return model;
   }
 
+  /** The model is left to its owner. */
   @Override
   public void close() {
     files.close();
-    model.close();
   }
 }

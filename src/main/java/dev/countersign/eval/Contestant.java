@@ -5,7 +5,6 @@ import dev.countersign.drafting.Brief;
 import dev.countersign.drafting.Drafted;
 import dev.countersign.drafting.Drafting;
 import dev.countersign.model.Model;
-import dev.countersign.source.Source;
 import dev.countersign.sql.guard.Guard;
 import dev.countersign.thread.Confidence;
 import dev.countersign.thread.Ranking;
@@ -16,28 +15,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A way to get from a question to SQL. */
 public interface Contestant {
-  Uni<Entry> answer(Source source, String question);
+  Uni<Entry> answer(Brief brief);
 
   /**
    * What was proposed. Any SQL has passed the guard.
    *
    * @param detail the evidence, or why there is no SQL
+   * @param declined whether the model answered in words
    */
   record Entry(
       @Nullable String sql,
       @Nullable Confidence confidence,
       @Nullable String detail,
+      boolean declined,
       List<String> tablesShown,
-      Usage usage) {}
+      Usage usage) {
+    Entry withDetail(String other) {
+      return new Entry(sql, confidence, other, declined, tablesShown, usage);
+    }
+  }
 
   static Contestant pipeline(Drafting stages, int mostRepairs) {
-    return (source, question) -> {
-      Brief brief = Brief.of(source, question);
-      return Drafted.run(stages, brief, mostRepairs)
-          .map(Contestant::entry)
-          .onFailure(thrown -> !Grader.isOutage(Failure.from(thrown)))
-          .recoverWithUni(thrown -> unanswered(stages, brief, Failure.from(thrown)));
-    };
+    return brief ->
+        Drafted.run(stages, brief, mostRepairs)
+            .map(Contestant::entry)
+            .onFailure(thrown -> !Grader.isOutage(Failure.from(thrown)))
+            .recoverWithUni(thrown -> unanswered(stages, brief, Failure.from(thrown)));
   }
 
   static Contestant plainPrompt(Model model, Guard guard, int replyTokens) {
@@ -50,7 +53,8 @@ public interface Contestant {
         .selectSchema(brief)
         .map(
             selection ->
-                new Entry(null, null, failure.message(), selection.tables(), new Usage(1, 0, 0)));
+                new Entry(
+                    null, null, failure.message(), false, selection.tables(), new Usage(1, 0, 0)));
   }
 
   private static Entry entry(Drafted drafted) {
@@ -61,6 +65,7 @@ public interface Contestant {
           ranking.candidates().get(0).sql(),
           ranking.confidence(),
           ranking.evidence(),
+          false,
           shown,
           drafted.usage());
     }
@@ -71,6 +76,6 @@ public interface Contestant {
                 .findFirst()
                 .map(fault -> fault.failure().message() + " In: " + fault.draft().sql())
                 .orElse(null);
-    return new Entry(null, null, why, shown, drafted.usage());
+    return new Entry(null, null, why, drafted.answer() != null, shown, drafted.usage());
   }
 }

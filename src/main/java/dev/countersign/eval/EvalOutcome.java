@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param setup a hash of all that was measured, so that a resumed run does not mix setups
  * @param tablesKept whether selection kept every table that the right query reads
+ * @param unanswerable whether the data cannot answer, so that only declining is correct
+ * @param declined whether the model answered in words
  */
 @RegisterForReflection
 public record EvalOutcome(
@@ -21,6 +23,8 @@ public record EvalOutcome(
     @Nullable Confidence confidence,
     @Nullable String detail,
     boolean tablesKept,
+    boolean unanswerable,
+    boolean declined,
     Usage usage,
     long millis) {
   static final int FORMAT = 1;

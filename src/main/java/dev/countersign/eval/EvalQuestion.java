@@ -15,15 +15,21 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of a question file.
  *
  * @param db fills {@code {db}} in the source's URL
- * @param sql a query that gives the right result
+ * @param sql a query that gives the right result, or null if the data cannot answer
+ * @param history the turns that a follow-up comes after, oldest first
  */
-public record EvalQuestion(String id, String db, String question, String sql) {
+public record EvalQuestion(
+    String id, String db, String question, @Nullable String sql, List<Turn> history) {
   private static final Pattern TABLE = Pattern.compile("(?i)\\b(?:from|join)\\s+([\\w.]+)");
+
+  /** An earlier question with its right SQL. */
+  public record Turn(String question, String sql) {}
 
   /**
    * Reads JSON lines. A line with no id gets its number. One that has only wrong SQL so far is left
@@ -67,7 +73,7 @@ public record EvalQuestion(String id, String db, String question, String sql) {
   /** Roughly, the tables that the question is about. */
   String topic() {
     return TABLE
-        .matcher(sql)
+        .matcher(sql == null ? "" : sql)
         .results()
         .map(table -> table.group(1).toLowerCase(Locale.ROOT))
         .sorted()
@@ -84,16 +90,30 @@ public record EvalQuestion(String id, String db, String question, String sql) {
   }
 
   private static EvalQuestion parse(JsonNode json, String number, String where) {
-    for (String field : List.of("question", "sql")) {
-      if (!json.path(field).isTextual() || json.path(field).asText().isBlank()) {
-        throw new IllegalArgumentException(where + " has no \"" + field + "\".");
-      }
+    String question = text(json, "question", where) + "\n" + json.path("instructions").asText("");
+    boolean answerable = json.path("answerable").asBoolean(true);
+    if (!answerable && json.hasNonNull("sql")) {
+      throw new IllegalArgumentException(where + " has \"sql\", yet \"answerable\" is false.");
     }
-    String question = json.path("question").asText() + "\n" + json.path("instructions").asText("");
+    if (json.hasNonNull("history") && !json.path("history").isArray()) {
+      throw new IllegalArgumentException(where + ": \"history\" must be a list.");
+    }
+    String ofTurn = where + ": a turn of its history";
     return new EvalQuestion(
         json.path("id").asText(number),
         json.path("db").asText(""),
         question.strip(),
-        json.path("sql").asText());
+        answerable ? text(json, "sql", where) : null,
+        json.path("history")
+            .valueStream()
+            .map(turn -> new Turn(text(turn, "question", ofTurn), text(turn, "sql", ofTurn)))
+            .toList());
+  }
+
+  private static String text(JsonNode json, String field, String where) {
+    if (!json.path(field).isTextual() || json.path(field).asText().isBlank()) {
+      throw new IllegalArgumentException(where + " has no \"" + field + "\".");
+    }
+    return json.path(field).asText();
   }
 }

@@ -1,5 +1,7 @@
 package dev.countersign.eval;
 
+import static java.util.function.Predicate.not;
+
 import dev.countersign.thread.Confidence;
 import dev.countersign.thread.Usage;
 import java.util.Arrays;
@@ -28,19 +30,14 @@ public final class EvalReport {
             + (all.size() > graded.size()
                 ? " (and " + (all.size() - graded.size()) + " skipped: their own SQL did not run)"
                 : ""));
-    line(text, "Execution accuracy", share(graded, EvalOutcome::correct));
-    for (Confidence level : Confidence.values()) {
-      List<EvalOutcome> claimed =
-          graded.stream().filter(outcome -> outcome.confidence() == level).toList();
-      if (!claimed.isEmpty()) {
-        line(
-            text,
-            "  " + level.name().toLowerCase(Locale.ROOT) + " confidence",
-            share(claimed, EvalOutcome::correct));
-      }
+    List<EvalOutcome> answerable = graded.stream().filter(not(EvalOutcome::unanswerable)).toList();
+    List<EvalOutcome> unanswerable = graded.stream().filter(EvalOutcome::unanswerable).toList();
+    if (!answerable.isEmpty()) {
+      accuracy(text, answerable);
     }
-    line(text, "Valid SQL", share(graded, outcome -> outcome.grade() != EvalOutcome.Grade.INVALID));
-    line(text, "Needed tables kept", share(graded, EvalOutcome::tablesKept));
+    if (!unanswerable.isEmpty()) {
+      line(text, "Unanswerable declined", share(unanswerable, EvalOutcome::declined));
+    }
     Usage usage = graded.stream().map(EvalOutcome::usage).reduce(Usage.NONE, Usage::plus);
     double count = graded.size();
     line(
@@ -102,6 +99,26 @@ public final class EvalReport {
             lost,
             differences.length));
     return text.toString();
+  }
+
+  private static void accuracy(StringBuilder text, List<EvalOutcome> answerable) {
+    line(text, "Execution accuracy", share(answerable, EvalOutcome::correct));
+    for (Confidence level : Confidence.values()) {
+      List<EvalOutcome> claimed =
+          answerable.stream().filter(outcome -> outcome.confidence() == level).toList();
+      if (!claimed.isEmpty()) {
+        line(
+            text,
+            "  " + level.name().toLowerCase(Locale.ROOT) + " confidence",
+            share(claimed, EvalOutcome::correct));
+      }
+    }
+    line(
+        text,
+        "Valid SQL",
+        share(answerable, outcome -> outcome.grade() != EvalOutcome.Grade.INVALID));
+    line(text, "Needed tables kept", share(answerable, EvalOutcome::tablesKept));
+    line(text, "Answerable declined", share(answerable, EvalOutcome::declined));
   }
 
   /** With Wilson's interval. */

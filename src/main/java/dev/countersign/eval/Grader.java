@@ -4,9 +4,11 @@ import dev.countersign.base.ErrorType;
 import dev.countersign.base.Failure;
 import dev.countersign.base.FailureException;
 import dev.countersign.base.Sha256;
+import dev.countersign.drafting.Brief;
 import dev.countersign.drafting.SqlTokens;
 import dev.countersign.drafting.prompt.ReplyReader;
 import dev.countersign.drafting.vote.ResultRows;
+import dev.countersign.eval.EvalOutcome.Grade;
 import dev.countersign.model.Reply;
 import dev.countersign.source.Query;
 import dev.countersign.source.Source;
@@ -28,54 +30,44 @@ public record Grader(Contestant contestant, Guard guard, String setup) {
    * Blocks. It throws if the model or the source is down, since that says nothing about accuracy.
    */
   EvalOutcome grade(Source source, EvalQuestion question) {
-    Verdict verdict = guard.check(source, question.sql()).await().indefinitely();
-    if (verdict instanceof Verdict.Refused refused) {
-      return unanswered(question, EvalOutcome.Grade.SKIPPED, refused.failure().message(), 0);
-    }
-    ResultRows expected;
+    Brief brief;
+    Expected expected;
     try {
-      expected = run(source, question.sql());
+      brief =
+          new Brief(
+              source,
+              question.question(),
+              List.of(),
+              question.history().stream().map(turn -> earlier(source, turn)).toList(),
+              List.of());
+      expected = question.sql() == null ? null : expect(source, question.sql());
     } catch (FailureException e) {
-      return unanswered(question, EvalOutcome.Grade.SKIPPED, unlessOutage(e), 0);
+      return outcome(question, Grade.SKIPPED, noEntry(e, Usage.NONE), true, 0);
     }
-    if (expected.truncated()) {
-      return unanswered(
-          question, EvalOutcome.Grade.SKIPPED, "The right result is too long to compare.", 0);
-    }
-
     long start = System.nanoTime();
     Contestant.Entry entry;
     try {
-      entry = contestant.answer(source, question.question()).await().indefinitely();
+      entry = contestant.answer(brief).await().indefinitely();
     } catch (FailureException e) {
-      return unanswered(question, EvalOutcome.Grade.INVALID, unlessOutage(e), millisSince(start));
+      return outcome(
+          question, Grade.INVALID, noEntry(e, new Usage(1, 0, 0)), true, millisSince(start));
     }
     long millis = millisSince(start);
-    EvalOutcome.Grade grade = EvalOutcome.Grade.INVALID;
-    String detail = entry.detail();
-    try {
-      if (entry.sql() != null) {
-        grade =
-            expected.sameAs(
-                    run(source, entry.sql()), SqlTokens.ordered(source.dialect(), question.sql()))
-                ? EvalOutcome.Grade.CORRECT
-                : EvalOutcome.Grade.WRONG;
-      }
-    } catch (FailureException e) {
-      detail = unlessOutage(e);
+    if (expected == null) {
+      Grade grade =
+          entry.declined() ? Grade.CORRECT : entry.sql() == null ? Grade.INVALID : Grade.WRONG;
+      return outcome(question, grade, entry, true, millis);
     }
-    boolean kept = entry.tablesShown().containsAll(((Verdict.Admitted) verdict).tablesUsed());
-    return new EvalOutcome(
-        EvalOutcome.FORMAT,
-        setupOf(question),
-        question.id(),
-        grade,
-        entry.sql(),
-        entry.confidence(),
-        detail,
-        kept,
-        entry.usage(),
-        millis);
+    boolean kept = entry.tablesShown().containsAll(expected.tables());
+    if (entry.sql() == null) {
+      return outcome(question, Grade.INVALID, entry, kept, millis);
+    }
+    try {
+      boolean same = expected.rows().sameAs(run(source, entry.sql()), expected.ordered());
+      return outcome(question, same ? Grade.CORRECT : Grade.WRONG, entry, kept, millis);
+    } catch (FailureException e) {
+      return outcome(question, Grade.INVALID, entry.withDetail(unlessOutage(e)), kept, millis);
+    }
   }
 
   /** An edited question is a new one. */
@@ -83,19 +75,49 @@ public record Grader(Contestant contestant, Guard guard, String setup) {
     return Sha256.hex(setup + "\n" + question).substring(0, 16);
   }
 
-  private EvalOutcome unanswered(
-      EvalQuestion question, EvalOutcome.Grade grade, String detail, long millis) {
-    Usage usage = grade == EvalOutcome.Grade.SKIPPED ? Usage.NONE : new Usage(1, 0, 0);
+  private record Expected(ResultRows rows, boolean ordered, List<String> tables) {}
+
+  private Expected expect(Source source, String sql) {
+    List<String> tables = admit(source, sql).tablesUsed();
+    ResultRows rows = run(source, sql);
+    if (rows.truncated()) {
+      throw Failure.of(ErrorType.LIMIT, "The right result is too long to compare.").exception();
+    }
+    return new Expected(rows, SqlTokens.ordered(source.dialect(), sql), tables);
+  }
+
+  private Brief.Turn earlier(Source source, EvalQuestion.Turn turn) {
+    Verdict.Admitted admitted = admit(source, turn.sql());
+    return new Brief.Turn(
+        turn.question(), turn.sql(), null, admitted.tablesUsed(), admitted.columnsUsed(), null);
+  }
+
+  private Verdict.Admitted admit(Source source, String sql) {
+    Verdict verdict = guard.check(source, sql).await().indefinitely();
+    if (verdict instanceof Verdict.Refused refused) {
+      throw refused.failure().exception();
+    }
+    return (Verdict.Admitted) verdict;
+  }
+
+  private static Contestant.Entry noEntry(FailureException why, Usage usage) {
+    return new Contestant.Entry(null, null, unlessOutage(why), false, List.of(), usage);
+  }
+
+  private EvalOutcome outcome(
+      EvalQuestion question, Grade grade, Contestant.Entry entry, boolean kept, long millis) {
     return new EvalOutcome(
         EvalOutcome.FORMAT,
         setupOf(question),
         question.id(),
         grade,
-        null,
-        null,
-        detail,
-        true,
-        usage,
+        entry.sql(),
+        entry.confidence(),
+        entry.detail(),
+        kept,
+        question.sql() == null,
+        entry.declined(),
+        entry.usage(),
         millis);
   }
 

@@ -73,6 +73,7 @@ class CommandsOnArtifactIT {
               "--set",
               "data-dir=" + folder.resolve("eval"));
       assertThat(eval.out()).as(eval.err()).contains("100");
+      assertThat(eval.out() + eval.err()).doesNotContain("WARN");
     }
   }
 

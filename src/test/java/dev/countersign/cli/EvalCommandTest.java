@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 @SuppressWarnings("UnnecessaryAssignment") // No container injects them here.
@@ -124,10 +126,62 @@ class EvalCommandTest extends WithBookshop {
     assertThat(printed.toString()).contains("columns  invalid", "4 replies came from the cache");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--plain", "--repairs=0"})
+  void aFollowUpIsAskedAfterItsEarlierTurns(String option) throws IOException {
+    model =
+        ScriptedModel.answering(
+            prompt ->
+                ScriptedModel.text(prompt).matches("(?s).*Dear books.*price > 12.*How many.*")
+                    ? "SELECT COUNT(title) FROM books WHERE price > 12"
+                    : "SELECT -1");
+    String questions =
+        """
+        {"id": "next", "db": "bookshop", "question": "How many?", "sql": "SELECT COUNT(*) FROM books WHERE price > 12", \
+        "history": [{"question": "Dear books", "sql": "SELECT title FROM books WHERE price > 12"}]}
+        {"id": "broken", "db": "bookshop", "question": "How many?", "sql": "SELECT 1", \
+        "history": [{"question": "Dear maps", "sql": "SELECT title FROM maps"}]}
+        """;
+
+    assertThat(eval(questions, option)).isZero();
+    assertThat(printed.toString()).contains("next  correct", "broken  skipped");
+  }
+
+  @Test
+  void onlyWordsAreRightWhereTheDataCannotAnswer() throws IOException {
+    model =
+        ScriptedModel.answering(
+            prompt ->
+                ScriptedModel.text(prompt).contains("Q5")
+                    ? "No query: there is no weather here."
+                    : reply(prompt));
+    String questions =
+        """
+        {"id": "declined", "db": "bookshop", "question": "Q5", "answerable": false}
+        {"id": "guessed", "db": "bookshop", "question": "Q1", "answerable": false}
+        {"id": "nonsense", "db": "bookshop", "question": "Q4", "answerable": false}
+        {"id": "shy", "db": "bookshop", "question": "Q5", "sql": "SELECT 5"}
+        {"id": "columns", "db": "bookshop", "question": "Q1", "sql": "SELECT title, price FROM books"}
+        """;
+
+    assertThat(eval(questions)).isZero();
+    assertThat(printed.toString())
+        .contains("declined  correct", "guessed  wrong", "nonsense  invalid", "shy  invalid")
+        .containsPattern("Execution accuracy .*: 1 of 2")
+        .containsPattern("Answerable declined .*: 1 of 2")
+        .containsPattern("Unanswerable declined .*: 1 of 3");
+  }
+
   @Test
   void badInputIsNamed() throws IOException {
     assertThat(eval("{\"question\": \"Q\"}")).isEqualTo(2);
     assertThat(printed.toString()).contains("line 1 has no \"sql\"");
+    assertThat(eval("{\"question\": \"Q\", \"sql\": \"SELECT 1\", \"history\": [\"P\"]}"))
+        .isEqualTo(2);
+    assertThat(printed.toString()).contains("line 1: a turn of its history has no \"question\"");
+    assertThat(eval("{\"question\": \"Q\", \"sql\": \"SELECT 1\", \"answerable\": false}"))
+        .isEqualTo(2);
+    assertThat(printed.toString()).contains("yet \"answerable\" is false");
     assertThat(eval(QUESTIONS, "--set", "drafting.candidate=3")).isEqualTo(2);
     assertThat(printed.toString()).contains("drafting.candidate is not a setting");
     assertThat(eval(QUESTIONS, "--set", "drafting.candidates=0")).isEqualTo(2);

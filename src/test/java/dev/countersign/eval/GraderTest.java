@@ -7,6 +7,7 @@ import dev.countersign.model.Reply;
 import dev.countersign.source.Source;
 import dev.countersign.testing.ScriptedModel;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,8 @@ class GraderTest extends WithBookshop {
     Contestant contestant =
         Contestant.pipeline(
             shop.pipeline(ScriptedModel.failing(Reply.declined().failure().message()), source), 0);
-    EvalQuestion question = new EvalQuestion("1", "", "How many?", "SELECT COUNT(*) FROM sales");
+    EvalQuestion question =
+        new EvalQuestion("1", "", "How many?", "SELECT COUNT(*) FROM sales", List.of());
     assertThat(new Grader(contestant, shop.guard, "").grade(source, question).grade())
         .isEqualTo(EvalOutcome.Grade.INVALID);
   }
@@ -40,7 +42,9 @@ class GraderTest extends WithBookshop {
 
     EvalOutcome outcome =
         new Grader(contestant, shop.guard, "")
-            .grade(source, new EvalQuestion("1", "", question, "SELECT COUNT(*) FROM sales"));
+            .grade(
+                source,
+                new EvalQuestion("1", "", question, "SELECT COUNT(*) FROM sales", List.of()));
 
     assertThat(outcome.grade()).isEqualTo(EvalOutcome.Grade.INVALID);
     assertThat(outcome.tablesKept()).isEqualTo(kept);

@@ -131,7 +131,7 @@ class LedgerTest extends WithRig {
     assertThat(lines).hasLineCount(2);
     assertThat(EvalQuestion.read(Files.writeString(folder.resolve("questions.jsonl"), lines)))
         .containsExactly(
-            new EvalQuestion(refined, "shop", "How many orders are there?", Rig.COUNT));
+            new EvalQuestion(refined, "shop", "How many orders are there?", Rig.COUNT, List.of()));
   }
 
   @Test

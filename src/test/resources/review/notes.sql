@@ -63,3 +63,21 @@ SELECT title || '-' || title FROM film
 
 --- mysql | OR between conditions | []
 SELECT title FROM film WHERE film_id = 1 || film_id = 2
+
+--- all | no row can pass | [contradiction]
+SELECT name FROM category WHERE shelf < 3 AND shelf > 7
+SELECT name FROM category WHERE shelf >= 3 AND name <> '' AND shelf < 3
+SELECT count(*) FROM payment WHERE amount = 1.5 AND amount = 2
+SELECT shelf FROM category WHERE name = 'Drama' AND category.name = 'Comedy'
+SELECT title FROM film WHERE film_id IN (SELECT film_id FROM inventory WHERE store = 1 AND store = 2)
+SELECT f.title FROM film f JOIN inventory i ON i.film_id = f.film_id WHERE i.inventory_id IS NULL
+
+--- all | some row can pass | []
+SELECT name FROM category WHERE shelf >= 3 AND shelf <= 3
+SELECT name FROM category WHERE shelf < 3 OR shelf > 7
+SELECT name FROM category WHERE NOT (shelf < 3) AND shelf > 7 AND category_id < 3
+SELECT count(*) FROM payment WHERE amount > 1 AND amount < 2 AND amount = 1.50
+SELECT shelf FROM category WHERE name = 'Drama' AND name = 'drama '
+SELECT a.shelf FROM category a JOIN category b ON a.shelf = b.shelf WHERE a.name = 'Drama' AND b.name = 'Comedy'
+SELECT f.title FROM film f LEFT JOIN inventory i ON i.film_id = f.film_id WHERE i.inventory_id IS NULL
+SELECT f.title FROM film f JOIN inventory i ON i.film_id = f.film_id WHERE i.store IS NULL

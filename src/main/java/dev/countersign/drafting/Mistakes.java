@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 
 /** The review notes that prove a draft wrong, where the others only raise a doubt. */
 public final class Mistakes {
-  private static final Set<String> PROOFS = Set.of("fan_out", "null_comparison", "unknown_value");
+  private static final Set<String> PROOFS =
+      Set.of("fan_out", "null_comparison", "unknown_value", "contradiction");
 
   private Mistakes() {}
 

@@ -27,6 +27,13 @@ class RepairFirstTest extends WithRig {
   }
 
   @Test
+  void aFilterThatNoRowCanPassGoesBackToo() {
+    String never = "SELECT city FROM orders WHERE total < 6 AND total > 10";
+    assertThat(proposal(rig.drafting(never, RIGHT).start().ask()).first().sql()).isEqualTo(RIGHT);
+    assertThat(rig.model.lastPromptText()).contains("both total < 6 and total > 10");
+  }
+
+  @Test
   void aMistakeThatStaysIsProposedWithItsNoteAfterOneTry() {
     Fact.Proposed proposal = proposal(rig.drafting(WRONG).start().ask());
 

@@ -34,6 +34,7 @@ public final class ReviewNotes {
     ReviewNotes review = new ReviewNotes(query, dialect);
     review.notes.addAll(SensitiveColumns.notes(lineage));
     review.notes.addAll(Filters.notes(outline));
+    review.notes.addAll(Contradictions.notes(outline));
     for (BoundQuery.Block block : query.blocks()) {
       if (!block.pairings().isEmpty() && block.pairings().size() <= MOST_JOINS) {
         review.notes.addAll(new FanOut(query, block, outline.schema()).notes());

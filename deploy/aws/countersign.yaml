@@ -36,11 +36,17 @@ Parameters:
     Description: The roles that the service may assume for groups of people. A * matches several.
     Default: ""
     AllowedPattern: "(arn:aws[a-z-]*:iam::[0-9]{12}:role/.+)?"
+  BedrockModelArns:
+    Type: CommaDelimitedList
+    Description: The Bedrock models that may draft. For an inference profile, give it and its models.
+    Default: ""
+    AllowedPattern: "(arn:aws[a-z-]*:bedrock:.+)?"
 
 Conditions:
   HasDataKey: !Not [!Equals [!Ref DataKeyArn, ""]]
   UsesLakeFormation: !Equals [!Ref LakeFormation, "true"]
   HasActingRoles: !Not [!Equals [!Ref ActingRoleArn, ""]]
+  UsesBedrock: !Not [!Equals [!Join ["", !Ref BedrockModelArns], ""]]
 
 Resources:
   Table:
@@ -267,6 +273,13 @@ Resources:
               Effect: Allow
               Action: [sts:AssumeRole]
               Resource: !Ref ActingRoleArn
+            - !Ref AWS::NoValue
+          - !If
+            - UsesBedrock
+            - Sid: AskModels
+              Effect: Allow
+              Action: [bedrock:InvokeModel]
+              Resource: !Ref BedrockModelArns
             - !Ref AWS::NoValue
 
   ApproverPolicy:

@@ -95,6 +95,13 @@ class CloudFormationTest {
         .containsExactly("sqs:SendMessage \"RequestQueue.Arn\"");
   }
 
+  @Test
+  void letsTheServiceCallOnlyTheModelsThatAreNamed() throws IOException {
+    assertThat(grants("ServicePolicy"))
+        .filteredOn(grant -> grant.startsWith("bedrock:"))
+        .containsExactly("bedrock:InvokeModel \"BedrockModelArns\"");
+  }
+
   /** Each action with its resources, conditional statements included. */
   private static List<String> grants(String policy) throws IOException {
     List<String> grants = new ArrayList<>();

@@ -111,6 +111,22 @@ class KeptAnswerTest extends WithRig {
   }
 
   @Test
+  void aCacheEntryOfALaterFormatIsNotReused() {
+    rig.set("sources.shop.cache-lifetime", "5m").start();
+    rig.ended(ran(Rig.COUNT));
+    Await.until(() -> Await.all(rig.documents.list("result-cache")), all -> !all.isEmpty())
+        .forEach(
+            entry -> {
+              String later = entry.json().replaceFirst("\"version\":\\d+", "\"version\":99");
+              Await.get(
+                  rig.documents.put("result-cache", entry.key(), later, entry.revision(), null));
+            });
+
+    assertThat(rig.rows(ran(Rig.COUNT))).isEqualTo("[[3]]");
+    assertThat(rig.executed()).hasSize(2);
+  }
+
+  @Test
   void reusedResultSaysWhenItWasComputedAndCanBeBypassed() {
     rig.set("sources.shop.cache-lifetime", "5m").start();
     Instant before = rig.clock.instant().minusSeconds(1);

@@ -1,6 +1,7 @@
 package dev.countersign.api.auth;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import dev.countersign.approval.User;
@@ -58,6 +59,18 @@ class OtherReplicaTest extends OverHttp {
     Suspensions there = new Suspensions(store, workflow, Clock.systemUTC());
     there.suspend(User.anonymous(), "gone@b").await().atMost(Await.PATIENCE);
     Await.until(() -> gone.get("/v1/me").status(), status -> status == 403);
+  }
+
+  @Test
+  void aSessionOfALaterFormatIsRefusedByItsVersion() {
+    String stored = "{\"version\":99,\"key_sha256\":\"" + Sha256.hex("cs_other") + "\"}";
+    documents.put("sessions", Sha256.hex("new"), stored, 0, null).await().atMost(Await.PATIENCE);
+    given("anonymous")
+        .cookie("countersign_session", "new")
+        .get("/v1/me")
+        .then()
+        .statusCode(503)
+        .body("detail", containsString("in format 99"));
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.tartarus.snowball.ext.EnglishStemmer;
 public final class Words {
   private static final int MOST_TERMS = 120;
   private static final Pattern WORD = Pattern.compile("\\p{IsHan}|[\\p{L}\\p{N}&&[^\\p{IsHan}]]+");
+  private static final Pattern SENTENCE_END = Pattern.compile("(?<=[.?!])\\s|\\n");
   private static final Pattern ACCENT = Pattern.compile("\\p{M}+");
   private static final Pattern INNER_BOUNDARY =
       Pattern.compile(
@@ -33,6 +34,11 @@ public final class Words {
   public static List<String> written(String text) {
     String plain = ACCENT.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
     return WORD.matcher(plain).results().map(MatchResult::group).toList();
+  }
+
+  /** The sentences and lines of a text. */
+  public static List<String> sentences(String text) {
+    return List.of(SENTENCE_END.split(text, -1));
   }
 
   /** The words in lower case, with {@code camelCase} taken apart. */

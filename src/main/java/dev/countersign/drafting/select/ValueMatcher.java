@@ -33,12 +33,18 @@ public final class ValueMatcher {
   private final List<String> written;
   private final List<String> words;
   private final Set<String> schemaStems = new HashSet<>();
+  private final Set<Integer> sentenceStarts = new HashSet<>();
   private final BitSet explained = new BitSet();
   private final Set<Selection.StoredValue> found = new LinkedHashSet<>();
 
   private ValueMatcher(String question, List<ColumnValues> columns) {
     this.written = Words.written(question).stream().limit(MOST_WORDS).toList();
     this.words = written.stream().map(Words::lower).toList();
+    int seen = 0;
+    for (String sentence : Words.sentences(question)) {
+      sentenceStarts.add(seen);
+      seen += Words.written(sentence).size();
+    }
     Set<String> asked = new HashSet<>(Words.stems(question));
     // Where several columns hold a value, those that the question names come first.
     this.columns =
@@ -177,7 +183,7 @@ public final class ValueMatcher {
 
   private Stream<String> abbreviated(ColumnValues column, int from, int to) {
     if (column.byWords().size() > MOST_CODES
-        || !named(from)
+        || !mayBeAbbreviated(from)
         || !capitalisedAlike(from, to)
         || !unknown(from, to)
         || phrase(from, to).length() < 4) {
@@ -204,6 +210,19 @@ public final class ValueMatcher {
     return word > 0
         && (Character.isUpperCase(written.get(word).charAt(0))
             || BEFORE_A_PLACE.contains(words.get(word - 1)));
+  }
+
+  /**
+   * Nearly any word has the letters of some code, so a verb ("to filter", "Convert it.") or an
+   * acronym must not pass for a name.
+   */
+  private boolean mayBeAbbreviated(int word) {
+    String spelling = written.get(word);
+    return named(word)
+        && !sentenceStarts.contains(word)
+        && (Character.isUpperCase(spelling.charAt(0))
+            ? spelling.chars().anyMatch(Character::isLowerCase)
+            : !words.get(word - 1).equals("to"));
   }
 
   /** "New York" and "new york" may be one name; "Milliseconds above" is not. */

@@ -137,7 +137,12 @@ class SelectionTest extends WithBookshop {
 
     for (String question :
         List.of(
-            "Count all categories and taxes", "How many books are there?", "With Copies above 5")) {
+            "Count all categories and taxes",
+            "How many books are there?",
+            "With Copies above 5",
+            "Which authors? Calculate it.",
+            "Use authors to calculate it",
+            "The CAGR of authors")) {
       assertThat(Bookshop.await(pipeline.selectSchema(Brief.of(source, question))).values())
           .isEmpty();
     }
@@ -242,6 +247,21 @@ class SelectionTest extends WithBookshop {
 
     assertThat(model.lastPromptText())
         .contains("author_id INTEGER REFERENCES authors(author_id), jury_id INTEGER)");
+  }
+
+  @Test
+  void joinsAreReadFromNamesThatAreRunTogetherOrCutToAnInitial() throws SQLException {
+    shop.change(
+        """
+        DROP TABLE sales; DROP TABLE books; CREATE TABLE juries (id INTEGER); CREATE TABLE venue (vid INTEGER);
+        CREATE TABLE town (tid INTEGER); CREATE TABLE trophy (tid INTEGER);
+        CREATE TABLE prizes (juryid INTEGER, vid INTEGER, tid INTEGER, paid INTEGER)""");
+
+    shop.draft(model, Brief.of(shop.source(), "Who won?"));
+
+    assertThat(model.lastPromptText())
+        .contains(
+            "prizes (juryid INTEGER REFERENCES juries(id), vid INTEGER REFERENCES venue(vid), tid INTEGER, paid INTEGER)");
   }
 
   @Test

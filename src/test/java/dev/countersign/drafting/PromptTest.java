@@ -95,6 +95,16 @@ class PromptTest extends WithBookshop {
   }
 
   @Test
+  void aSmallModelIsRemindedOfColumnsOnlyWhereThereIsNoQueryToChange() {
+    String reminder = "Tables: books(";
+    assertThat(promptFor(Brief.of(shop.source(), "Which books are there?"), "style=small"))
+        .contains(reminder);
+    Brief.Turn earlier = turn("Which books are there?", "SELECT title FROM books");
+    assertThat(promptFor(followUp(shop.source(), List.of(earlier)), "style=small"))
+        .doesNotContain(reminder);
+  }
+
+  @Test
   void aFollowUpSeesEarlierTurnsAndSeesRowsOnlyWhereTheyAreShared() {
     List<Brief.Turn> history =
         List.of(

@@ -72,8 +72,9 @@ record Grounder(
                                 examples)));
   }
 
+  /** In a follow-up, the list of columns would draw the model away from the last query. */
   private String focus(Brief brief, SourceCatalog catalog, Selection selection) {
-    return settings.style() == PromptStyle.SMALL
+    return settings.style() == PromptStyle.SMALL && brief.history().isEmpty()
         ? TableFocus.describe(catalog, TableFocus.of(catalog, brief, selection), selection)
         : "";
   }

@@ -11,6 +11,7 @@ import dev.countersign.base.Json;
 import dev.countersign.model.Reply;
 import dev.countersign.thread.Confidence;
 import dev.countersign.thread.Usage;
+import dev.countersign.words.Words;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -54,6 +55,9 @@ public final class ReplyReader {
       Pattern.compile(
           "(?ism)^\\W*SQL ?Query\\W?:[*\\s]*+(?!`)(.*?)(?=^\\W*(SQL ?Result|Answer)\\W?:|\\z)");
 
+  private static final Pattern DECLINING =
+      Pattern.compile("(?i)^no\\b|\\b(not|cannot|unable)\\b|n['’]t\\b|\\?$");
+
   private ReplyReader() {}
 
   /** SQL with what was said of it or, if there is no SQL, an answer in words. */
@@ -77,7 +81,18 @@ public final class ReplyReader {
     }
     return (text.contains("```") ? fenced(text) : bare(unlabelled(text)))
         .flatMap(ReplyReader::tidy)
-        .map(sql -> new Reading(sql, null, null));
+        .map(sql -> new Reading(sql, null, null))
+        .or(() -> declined(text));
+  }
+
+  /**
+   * Models often decline in their own words. Only the first sentence is kept, since the rest tends
+   * to answer from memory.
+   */
+  private static Optional<Reading> declined(String text) {
+    return nonBlank(Words.sentences(text).get(0))
+        .filter(sentence -> !text.contains("```") && DECLINING.matcher(sentence).find())
+        .map(sentence -> new Reading(null, sentence, null));
   }
 
   /** What the call cost. */

@@ -56,6 +56,8 @@ class ReplyReaderTest {
       strings = {
         "",
         "I like turtles.",
+        "Lima is the capital. It is not large.",
+        "This is not hard:\n```sql\nSELECT a FROM t WHERE",
         "{}",
         "{\"sql\": 5}",
         "{\"sql\": null}",
@@ -72,11 +74,25 @@ class ReplyReaderTest {
       strings = {
         "{\"sql\": null, \"explanation\": \"Which year?\"}",
         "{\"sql\": \" \", \"explanation\": \"Which year?\"}",
-        "No query: Which year?"
+        "No query: Which year?",
+        "Which year?"
       })
   void withoutSqlTheExplanationIsTheAnswer(String reply) {
     assertThat(ReplyReader.read(reply))
         .contains(new ReplyReader.Reading(null, "Which year?", null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Unfortunately, the tables do not hold the weather.",
+        "I'm unable to write a query for that.",
+        "The schema doesn’t say.",
+        "No direct query can be formed."
+      })
+  void aRefusalInProseIsAnAnswerWithoutWhatFollowsIt(String refusal) {
+    assertThat(ReplyReader.read(refusal + " However, Lima is usually dry."))
+        .contains(new ReplyReader.Reading(null, refusal, null));
   }
 
   @Test

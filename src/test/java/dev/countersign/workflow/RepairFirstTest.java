@@ -34,6 +34,14 @@ class RepairFirstTest extends WithRig {
   }
 
   @Test
+  void soDoesASearchForMissingMatchesAfterAnInnerJoin() {
+    rig.alter("CREATE TABLE parcels (order_id INTEGER NOT NULL, weight REAL)");
+    String never = "SELECT city FROM orders JOIN parcels ON order_id = id WHERE order_id IS NULL";
+    assertThat(proposal(rig.drafting(never, RIGHT).start().ask()).first().sql()).isEqualTo(RIGHT);
+    assertThat(rig.model.lastPromptText()).contains("Write LEFT JOIN");
+  }
+
+  @Test
   void aMistakeThatStaysIsProposedWithItsNoteAfterOneTry() {
     Fact.Proposed proposal = proposal(rig.drafting(WRONG).start().ask());
 

@@ -34,7 +34,7 @@ record Contradictions(Outline outline) {
     return outline.selects().stream()
         .flatMap(
             select ->
-                Stream.of(finder.ranges(select), finder.texts(select), finder.missingKey(select)))
+                Stream.of(finder.ranges(select), finder.texts(select), finder.missingMatch(select)))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -109,7 +109,7 @@ record Contradictions(Outline outline) {
   }
 
   /** The test for "has none", after a join that has already dropped those. */
-  private Optional<ReviewNote> missingKey(Rows.Select select) {
+  private Optional<ReviewNote> missingMatch(Rows.Select select) {
     if (select.from().size() < 2
         || select.from().stream().anyMatch(join -> join.kind() != Rows.Join.Kind.INNER)) {
       return Optional.empty();
@@ -118,7 +118,10 @@ record Contradictions(Outline outline) {
         .filter(filter -> filter.is("IS NULL"))
         .filter(
             filter ->
-                outline.field(filter.parts().get(0)).filter(key -> isKey(select, key)).isPresent())
+                outline
+                    .field(filter.parts().get(0))
+                    .filter(field -> isNeverNull(select, field))
+                    .isPresent())
         .findFirst()
         .map(
             filter ->
@@ -128,12 +131,15 @@ record Contradictions(Outline outline) {
                         .formatted(quote(filter))));
   }
 
-  private boolean isKey(Rows.Select select, Field field) {
+  /** MySQL takes a zero date for NULL, even in a column that allows none. */
+  private boolean isNeverNull(Rows.Select select, Field field) {
     Relation relation = field.relation();
     return relation != null
         && relation.table() != null
         && field.column() != null
-        && relation.table().primaryKey().contains(field.column().name())
+        && (!field.column().nullable()
+            || relation.table().primaryKey().contains(field.column().name()))
+        && !ValueType.named(field.type()).isTime()
         && select.from().stream().map(outline::relation).anyMatch(relation::equals);
   }
 

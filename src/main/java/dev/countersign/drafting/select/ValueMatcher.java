@@ -22,6 +22,7 @@ public final class ValueMatcher {
   private static final int MOST_MATCHES = 10;
   private static final int MOST_CODES = 300;
   private static final Pattern CODE = Pattern.compile("[A-Z]{2,3}");
+  private static final Pattern FLAG = Pattern.compile("(?i)[a-z01]|yes|no|true|false");
   private static final Set<String> BEFORE_A_PLACE = Set.of("in", "from", "to");
 
   private static final Set<String> MONTHS =
@@ -33,6 +34,8 @@ public final class ValueMatcher {
   private final List<String> written;
   private final List<String> words;
   private final Set<String> schemaStems = new HashSet<>();
+  private final Set<String> asked;
+  private final Set<String> tableStems = new HashSet<>();
   private final Set<Integer> sentenceStarts = new HashSet<>();
   private final BitSet explained = new BitSet();
   private final Set<Selection.StoredValue> found = new LinkedHashSet<>();
@@ -45,7 +48,7 @@ public final class ValueMatcher {
       sentenceStarts.add(seen);
       seen += Words.written(sentence).size();
     }
-    Set<String> asked = new HashSet<>(Words.stems(question));
+    this.asked = Set.copyOf(Words.stems(question));
     // Where several columns hold a value, those that the question names come first.
     this.columns =
         columns.stream()
@@ -58,11 +61,12 @@ public final class ValueMatcher {
             .toList();
     columns.forEach(
         column -> schemaStems.addAll(Words.stems(column.table() + " " + column.column())));
+    columns.forEach(column -> tableStems.addAll(Words.stems(column.table())));
   }
 
   /**
    * Whole phrases first, the longest first; then other forms and typing slips; then codes such as
-   * {@code CA}.
+   * {@code CA}; then the flags that the question names.
    */
   public static List<Selection.StoredValue> match(String question, List<ColumnValues> columns) {
     if (columns.isEmpty()) {
@@ -74,6 +78,7 @@ public final class ValueMatcher {
     matcher.scan(3, matcher::clipped);
     matcher.scan(2, matcher::near);
     matcher.scan(3, matcher::abbreviated);
+    matcher.addFlags();
     return matcher.found.stream().limit(MOST_MATCHES).toList();
   }
 
@@ -88,6 +93,28 @@ public final class ValueMatcher {
         explained.set(i);
       }
     }
+  }
+
+  /** Nothing in "the official language" says whether yes is spelled Y, T or true. */
+  private void addFlags() {
+    for (ColumnValues column : columns) {
+      if (column.complete()
+          && column.byWords().size() == 2
+          && column.values().allMatch(value -> FLAG.matcher(value).matches())
+          && isNamed(column)) {
+        column
+            .values()
+            .sorted()
+            .forEach(
+                value ->
+                    found.add(new Selection.StoredValue(column.table(), column.column(), value)));
+      }
+    }
+  }
+
+  private boolean isNamed(ColumnValues column) {
+    List<String> stems = Words.stems(column.column());
+    return !stems.isEmpty() && asked.containsAll(stems);
   }
 
   private boolean isNumber(int word) {
@@ -148,6 +175,10 @@ public final class ValueMatcher {
 
   private Stream<String> exact(ColumnValues column, int from, int to) {
     String phrase = phrase(from, to);
+    // "Transaction statuses" is about that table, whatever other column holds the word.
+    if (tableStems.contains(Words.stem(phrase)) && !named(from) && !isNamed(column)) {
+      return Stream.empty();
+    }
     // "are" and "per" are words, and only by chance the codes ARE and PER.
     return column.byWords().getOrDefault(phrase, List.of()).stream()
         .filter(

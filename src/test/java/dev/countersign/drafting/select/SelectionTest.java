@@ -130,6 +130,25 @@ class SelectionTest extends WithBookshop {
         .containsExactly(stored);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Which notices are urgent?, F T",
+    "How many notices are there?, ''",
+    "The largest sale of each city, ''",
+    "Notices whose kind is sale, sale"
+  })
+  void aFlagIsSpelledOutAndATablesNameIsNoValue(String question, String stored)
+      throws SQLException {
+    shop.change(
+        "CREATE TABLE notices (kind TEXT, is_urgent TEXT); INSERT INTO notices VALUES ('sale', 'T'), ('loan', 'F')");
+
+    assertThat(
+            select(Brief.of(shop.openSource(), question)).values().stream()
+                .map(Selection.StoredValue::value)
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(stored);
+  }
+
   @Test
   void ordinaryWordsFindNoneAndEachTableIsReadOnce() {
     Source source = shop.openSource();

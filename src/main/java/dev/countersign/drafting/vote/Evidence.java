@@ -26,8 +26,9 @@ record Evidence(
   }
 
   private Confidence fromAgreement() {
+    // However simple a lone draft is, it may rest on a misread word or a guessed value.
     if (drafts == 1) {
-      return winner.tablesUsed().size() <= 1 ? Confidence.HIGH : Confidence.MEDIUM;
+      return Confidence.MEDIUM;
     }
     return agreeing >= NEARLY_ALL * drafts
         ? Confidence.HIGH

@@ -45,7 +45,7 @@ class MendingTest extends WithBookshop {
 
     assertThat(proposed(drafted)).containsExactly(mended);
     assertThat(drafted.usage().modelCalls()).isEqualTo(1);
-    assertThat(drafted.ranking().confidence()).isNotEqualTo(Confidence.HIGH);
+    assertThat(drafted.ranking().confidence()).isEqualTo(Confidence.LOW);
   }
 
   @ParameterizedTest

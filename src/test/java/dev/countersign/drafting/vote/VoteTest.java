@@ -97,6 +97,9 @@ class VoteTest extends WithBookshop {
         .isEqualTo(Confidence.HIGH);
     assertThat(vote(shop.source(), FROM, ABOVE, "SELECT genre FROM books").ranking().confidence())
         .isEqualTo(Confidence.LOW);
+    assertThat(vote(shop.source(), "SELECT genre FROM books").ranking().confidence())
+        .as("a lone draft")
+        .isEqualTo(Confidence.MEDIUM);
   }
 
   @Test

@@ -39,7 +39,7 @@ public record DraftingSettings(
         drafting.integer("reply-tokens", small ? 256 : 4096, 32, 100_000),
         drafting.flag("mend", small),
         drafting.flag("vote", true),
-        drafting.flag("checks", !small),
+        drafting.flag("checks", false),
         drafting.flag("summary", true),
         Probe.read(drafting),
         drafting.zone("time-zone"));

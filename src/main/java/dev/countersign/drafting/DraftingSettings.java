@@ -31,6 +31,7 @@ public record DraftingSettings(
     Settings drafting = root.under("drafting");
     PromptStyle style = drafting.choice("style", localModel ? PromptStyle.SMALL : PromptStyle.FULL);
     boolean small = style == PromptStyle.SMALL;
+    boolean checks = drafting.flag("checks", false);
     return new DraftingSettings(
         drafting.integer("candidates", localModel ? 1 : 3, 1, 16),
         style,
@@ -38,8 +39,9 @@ public record DraftingSettings(
         drafting.integer("history-tokens", small ? 500 : 1500, 0, 100_000),
         drafting.integer("reply-tokens", small ? 256 : 4096, 32, 100_000),
         drafting.flag("mend", small),
-        drafting.flag("vote", true),
-        drafting.flag("checks", false),
+        // A small model's wrong drafts often agree on their rows, so its vote gains nothing.
+        drafting.flag("vote", !small || checks),
+        checks,
         drafting.flag("summary", true),
         Probe.read(drafting),
         drafting.zone("time-zone"));

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class VoteTest extends WithBookshop {
@@ -100,6 +101,21 @@ class VoteTest extends WithBookshop {
     assertThat(vote(shop.source(), "SELECT genre FROM books").ranking().confidence())
         .as("a lone draft")
         .isEqualTo(Confidence.MEDIUM);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"checks=false, MEDIUM, 0", "vote=true, HIGH, 2", "checks=true, HIGH, 2"})
+  void theSmallStyleVotesOnlyWhenAskedTo(String setting, Confidence confidence, int reads) {
+    Drafted drafted =
+        shop.draft(
+            ScriptedModel.saying(FROM, FROM_AGAIN, FROM),
+            Brief.of(shop.source("probe=true"), "Which?"),
+            "style=small",
+            "candidates=3",
+            setting);
+
+    assertThat(drafted.ranking().confidence()).isEqualTo(confidence);
+    assertThat(shop.reads).hasSize(reads);
   }
 
   @Test

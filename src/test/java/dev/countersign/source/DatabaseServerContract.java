@@ -203,6 +203,23 @@ public abstract class DatabaseServerContract extends SourceContract {
   }
 
   @Test
+  protected void stopsACancelledQueryOnAServerThatIsVerifiedByName(@TempDir Path folder)
+      throws IOException {
+    LoopbackCertificate certificate = LoopbackCertificate.byName();
+    String trusted = certificate.write(folder.resolve("ca.pem")).toString();
+    String url = server().url(DATABASE).replace("127.0.0.1", "localhost") + "?sslmode=verify-full";
+    server()
+        .withTls(
+            certificate,
+            () -> {
+              try (Source verified = open(spec(url, "ca-file", trusted))) {
+                // A server may notice a closed connection by itself, but not during this query.
+                assertCancellingStopsTheEngine(verified);
+              }
+            });
+  }
+
+  @Test
   protected void takesThePasswordSettingOverTheUrlsAndKeepsBothOutOfTheTarget() {
     String url = server().url(DATABASE).replace("canary", "wrong");
     try (Source other = open(spec(url, "password", DatabaseServer.PASSWORD))) {

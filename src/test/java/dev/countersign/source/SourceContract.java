@@ -249,13 +249,17 @@ public abstract class SourceContract {
 
   @Test
   protected void stopsACancelledQueryAtTheEngine() {
+    assertCancellingStopsTheEngine(source);
+    assertThat(json("SELECT count(*) FROM people")).isEqualTo("[4]");
+  }
+
+  protected final void assertCancellingStopsTheEngine(Source on) {
     Query slow = Query.once(slowQuery(), Duration.ofHours(1), 10);
-    Cancellable running = source.execute(slow).subscribe().with(output -> {}, failure -> {});
+    Cancellable running = on.execute(slow).subscribe().with(output -> {}, failure -> {});
     awaitSlowQuery(true);
     running.cancel();
-    Await.get(source.stop(slow));
+    Await.get(on.stop(slow));
     awaitSlowQuery(false);
-    assertThat(json("SELECT count(*) FROM people")).isEqualTo("[4]");
   }
 
   @Test

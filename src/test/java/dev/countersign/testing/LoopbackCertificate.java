@@ -11,36 +11,46 @@ import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** A self-signed certificate for 127.0.0.1, made by the JDK's keytool once per JVM. */
+/** A self-signed certificate for this host, made by the JDK's keytool. */
 public final class LoopbackCertificate {
   private static final String ALIAS = "loopback";
   private static LoopbackCertificate shared;
 
   private final KeyStore store;
 
-  private LoopbackCertificate() throws IOException, GeneralSecurityException {
+  private LoopbackCertificate(String algorithm, String kind, String host) throws IOException {
     Path folder = Files.createTempDirectory("certificate");
     Path file = folder.resolve("store.p12");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-keystore", file.toString()));
+    command.addAll(List.of("-genkeypair", "-keyalg", algorithm, "-keystore", file.toString()));
     command.addAll(List.of("-alias", ALIAS, "-storepass", ALIAS));
-    command.addAll(List.of("-dname", "CN=127.0.0.1", "-ext", "san=ip:127.0.0.1"));
+    command.addAll(List.of("-dname", "CN=" + host, "-ext", "san=" + kind + ":" + host));
     new ProcessBuilder(command).start().onExit().join();
-    store = KeyStore.getInstance(file.toFile(), ALIAS.toCharArray());
+    try {
+      store = KeyStore.getInstance(file.toFile(), ALIAS.toCharArray());
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
+    }
     Files.delete(file);
     Files.delete(folder);
   }
 
+  /** For the address 127.0.0.1, and not for the name localhost. */
   public static synchronized LoopbackCertificate shared() throws IOException {
     if (shared == null) {
-      try {
-        shared = new LoopbackCertificate();
-      } catch (GeneralSecurityException e) {
-        throw new IOException(e);
-      }
+      shared = withKey("EC");
     }
     return shared;
+  }
+
+  public static LoopbackCertificate withKey(String algorithm) throws IOException {
+    return new LoopbackCertificate(algorithm, "ip", "127.0.0.1");
+  }
+
+  /** For the name localhost, and not for its address. */
+  public static LoopbackCertificate byName() throws IOException {
+    return new LoopbackCertificate("EC", "dns", "localhost");
   }
 
   public Path write(Path file) throws IOException {

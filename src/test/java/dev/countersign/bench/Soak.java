@@ -81,10 +81,7 @@ public final class Soak {
     for (int i = 0; i < WARM_UP; i++) {
       ordinaryQuestion();
     }
-    List<Double> quiet = new ArrayList<>();
-    while (quiet.size() < QUIET_SAMPLES) {
-      quiet.add(pacedQuestion());
-    }
+    List<Double> before = quietTimes();
 
     steps.clear();
     holder.setAutoCommit(false);
@@ -119,7 +116,12 @@ public final class Soak {
               : "No OutOfMemoryError.");
     }
 
-    double ratio = Report.percentile(strained, 50) / Report.percentile(quiet, 50);
+    Map<String, List<Double>> strainedSteps = new LinkedHashMap<>(steps);
+    steps.clear();
+    // The JVM is warmer by now, so the first quiet times alone would flatter the ratio.
+    List<Double> after = quietTimes();
+    double quiet = Math.min(Report.percentile(before, 50), Report.percentile(after, 50));
+    double ratio = Report.percentile(strained, 50) / quiet;
     Report.table(
         "An ordinary question, from asking to its rows",
         "",
@@ -127,12 +129,13 @@ public final class Soak {
         "Median ms",
         "p95 ms",
         "Slowest ms");
-    times("Quiet", quiet);
+    times("Quiet, before", before);
     times("Under strain for " + seconds + " s", strained);
-    steps.forEach((name, millis) -> times("of which " + name, millis));
+    strainedSteps.forEach((name, millis) -> times("of which " + name, millis));
+    times("Quiet, after", after);
     Report.table("The strain", "What", "Times");
     counts.forEach((what, times) -> Report.row(what, times.intValue()));
-    System.out.printf("%nThe median is %.1f times the quiet one; the target is 3.%n", ratio);
+    System.out.printf("%nThe median is %.1f times the faster quiet one; the target is 3.%n", ratio);
     return ratio <= 3 && !service.log().contains("OutOfMemoryError");
   }
 
@@ -143,6 +146,14 @@ public final class Soak {
         Report.percentile(millis, 50),
         Report.percentile(millis, 95),
         Report.percentile(millis, 100));
+  }
+
+  private List<Double> quietTimes() throws InterruptedException {
+    List<Double> millis = new ArrayList<>();
+    while (millis.size() < QUIET_SAMPLES) {
+      millis.add(pacedQuestion());
+    }
+    return millis;
   }
 
   private double pacedQuestion() throws InterruptedException {

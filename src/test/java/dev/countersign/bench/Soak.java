@@ -116,12 +116,6 @@ public final class Soak {
               : "No OutOfMemoryError.");
     }
 
-    Map<String, List<Double>> strainedSteps = new LinkedHashMap<>(steps);
-    steps.clear();
-    // The JVM is warmer by now, so the first quiet times alone would flatter the ratio.
-    List<Double> after = quietTimes();
-    double quiet = Math.min(Report.percentile(before, 50), Report.percentile(after, 50));
-    double ratio = Report.percentile(strained, 50) / quiet;
     Report.table(
         "An ordinary question, from asking to its rows",
         "",
@@ -131,7 +125,11 @@ public final class Soak {
         "Slowest ms");
     times("Quiet, before", before);
     times("Under strain for " + seconds + " s", strained);
-    strainedSteps.forEach((name, millis) -> times("of which " + name, millis));
+    steps.forEach((name, millis) -> times("of which " + name, millis));
+    // The JVM is warmer by now, so the first quiet times alone would flatter the ratio.
+    List<Double> after = quietTimes();
+    double quiet = Math.min(Report.percentile(before, 50), Report.percentile(after, 50));
+    double ratio = Report.percentile(strained, 50) / quiet;
     times("Quiet, after", after);
     Report.table("The strain", "What", "Times");
     counts.forEach((what, times) -> Report.row(what, times.intValue()));

@@ -3,7 +3,6 @@ package dev.countersign.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 
 /** PgBouncer in front of the shared PostgreSQL, with its default settings but for the mode. */
 public final class PgBouncer {
@@ -30,11 +29,7 @@ public final class PgBouncer {
         """
             .formatted(behind.port(), port, poolMode));
     process.start(
-        () ->
-            DriverManager.getConnection(
-                "jdbc:postgresql://127.0.0.1:" + port + "/postgres",
-                "postgres",
-                DatabaseServer.PASSWORD),
+        () -> PostgresServer.connect(port, "postgres"),
         new String[0],
         program.toString(),
         "pgbouncer.ini");

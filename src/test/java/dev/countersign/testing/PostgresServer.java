@@ -57,8 +57,12 @@ public final class PostgresServer extends DatabaseServer {
 
   @Override
   public Connection connect(String database) throws SQLException {
+    return connect(port(), database);
+  }
+
+  static Connection connect(int port, String database) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + port() + "/" + database, "postgres", PASSWORD);
+        "jdbc:postgresql://127.0.0.1:" + port + "/" + database, "postgres", PASSWORD);
   }
 
   @Override
